@@ -32,12 +32,9 @@ def choose_bins(node: Node, n_ranks: int, live: int, by_pairs: bool) -> int:
 
 
 @kernel
-def fill_histogram(work: Workspace, node: Node, drawn: Candidates, n_bins: int) -> int:
+def fill_histogram(work: Workspace, node: Node, drawn: Candidates, n_bins: int) -> None:
     """Add up each sum in a bin for each rank from the lowest. The rows' count is one more sum."""
-    ranks, low = drawn.ranks, drawn.low
-    for i in range(n_bins):
-        work.bin_ranks[i] = low + i
-    both = n_bins == 2 and node.n_sums == 2
+    ranks, low, both = drawn.ranks, drawn.low, n_bins == 2 and node.n_sums == 2
     if both:
         fill_two_bins(work, node.n, drawn)
     for k in range(2 * both, node.n_sums + (work.min_rows > 1)):
@@ -63,7 +60,6 @@ def fill_histogram(work: Workspace, node: Node, drawn: Candidates, n_bins: int) 
                 if lane == LANES // 2 and drawn.live <= lane:
                     break
                 cells[in_lane(cell, lane) + lane] += amount
-    return n_bins
 
 
 @kernel
@@ -71,10 +67,9 @@ def fill_two_bins(work: Workspace, n: int, drawn: Candidates) -> None:
     """Add up both sums in one pass: the case of most random cuts, and of yes-or-no features."""
     a = b = c = d = splat(0.0)
     for i in range(n):
-        upper = astype(drawn.ranks[i] - drawn.low, float64)
-        first, second, lower = work.stats[2 * i], work.stats[2 * i + 1], 1 - upper
-        a, b = a + lower * first, b + upper * first
-        c, d = c + lower * second, d + upper * second
+        low, first, second = drawn.ranks[i] == drawn.low, work.stats[2 * i], work.stats[2 * i + 1]
+        a, b = a + where(low, first, 0.0), b + where(low, 0.0, first)
+        c, d = c + where(low, second, 0.0), d + where(low, 0.0, second)
     work.histogram[0], work.histogram[1], work.histogram[2], work.histogram[3] = a, b, c, d
 
 
@@ -123,15 +118,12 @@ def count_unlike_pairs(work: Workspace, node: Node, kind: int, n_bins: int, live
     cells, rows = view(work.histogram, float64), view(work.bin_rows, int32)
     seen, size, before = view(work.sums, float64), n_bins * LANES, 0.0
     work.class_of[node.n] = 0
-    for lane in range(LANES):
+    for lane in range(live):
         if lane == 0 or kind == SORTED:
             before = 0.0
             for k in range(node.n_sums):
                 seen[k] = 0.0
         for at in range(lane, size, LANES):
-            if kind == SORTED and lane >= live:
-                cells[at] = 0.0
-                continue
             k, w = work.class_of[rows[at] >> 1], cells[at] + cells[size + at]
             pairs = w * (before - seen[k])
             cells[at], cells[size + at] = w, pairs

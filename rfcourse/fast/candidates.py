@@ -63,12 +63,12 @@ def read_ranks(work: Workspace, node: Node, places: Any, live: int, ranks: Any) 
     """Copy each row's ranks from the table, for the candidates at some places in the list."""
     numbers = gather(work.candidates, places, live)
     top, levels = gather(work.top, numbers >> 1, live), find_levels(work, numbers >> 1)
-    bit, mask = astype(numbers >> 1, int64) * work.width, (1 << work.width) - 1
+    bit, mask = gather(work.first_bit, numbers >> 1, live), gather(work.mask, numbers >> 1, live)
     moved, shift = where(numbers & 1 == 1, top, -1), astype(bit & 7, int32)
     low, high = top, splat(-1)
     for i in range(node.n):
         rank = gather(after(work.table, node.rows[i] * work.row_bytes), bit >> 3, live)
-        rank = positions_of(work, rank >> shift & mask, levels)
+        rank = positions_of(work, rank >> shift & mask, levels, live)
         ranks[i] = rank = where(rank == moved, -1, rank)
         low, high = minimum(rank, low), maximum(rank, high)
     return Candidates(numbers, live, ranks, low, high, top, splat(0.0), 0)
@@ -81,12 +81,12 @@ def random_ranks(work: Workspace, node: Node, places: Any, live: int, ranks: Any
     columns = astype(numbers >> 1, int64) * work.column_step
     levels, least, greatest = find_levels(work, numbers >> 1), splat(math.inf), splat(-math.inf)
     for i in range(node.n):
-        if node.n > 32 * AHEAD:  # the rows of a smaller node are in the cache already
+        if node.n * work.n_features > 2**17:  # a smaller node's rows are in the cache already
             later = after(work.X, node.rows[i + AHEAD] * work.row_step)
             for lane in range(LANES):
                 prefetch(after(later, lanes.in_lane(columns, lane)))
         x = gather(after(work.X, node.rows[i] * work.row_step), columns, live)
-        values[i] = x = positions_of(work, x, levels)
+        values[i] = x = positions_of(work, x, levels, live)
         least, greatest = minimum(x, least), maximum(x, greatest)
     cut = random_cut(least, greatest, uniform(node.key, CUT, gather(work.turn, places, live)))
     missing, low, high = where(numbers & 1 == 1, -1, MISSING), splat(MISSING), splat(-1)
@@ -99,4 +99,5 @@ def random_ranks(work: Workspace, node: Node, places: Any, live: int, ranks: Any
 @kernel
 def random_cut(least: Any, greatest: Any, u: Any) -> Any:
     cut = least * (1 - u) + greatest * u
-    return where((least <= cut) & (cut < greatest), cut, least)
+    otherwise = where(least < greatest, least, math.inf)  # a constant can only part from its gaps
+    return where((least <= cut) & (cut < greatest), cut, otherwise)

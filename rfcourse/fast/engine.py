@@ -25,7 +25,7 @@ class NumbaEngine(Engine):
         _require(isinstance(data, Dataset), "data must be a Dataset.")
         ranks, needed = getattr(data, "ranks", None), splitter == "best"
         if ranks and ranks.X is data.X and ranks.n_levels is data.n_levels:
-            if ranks.width or not needed:
+            if ranks.table.size or not needed:
                 return data
         X = np.require(_numbers(data.X, "X"), requirements="A")
         _require(X.ndim == 2 and 0 < min(X.shape) <= max(X.shape) < LIMIT, "X must be a table.")
@@ -41,7 +41,7 @@ class NumbaEngine(Engine):
         n_levels.flags.writeable = False
         fits = not any(((X[:, j] < 0) | (X[:, j] >= n_levels[j])).any() for j in sizes.nonzero()[0])
         _require(fits, "A categorical feature must hold level numbers below its n_levels.")
-        ranks = rank_features(X, n_levels, has_missing, 2 if needed else 0)
+        ranks = rank_features(X, n_levels, has_missing, needed)
         return RankedDataset(X, data.y, data.n_classes, n_levels, ranks)
 
     def fit(

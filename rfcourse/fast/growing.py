@@ -36,6 +36,8 @@ def grow_trees(data: Dataset, ranks: Ranks, params: Hyperparameters, bags: Itera
     """Yield a tree for each bag, which is the rows' weights and a seed, both checked."""
     y, k, idle = np.ascontiguousarray(data.y), data.n_classes, _idle.setdefault(ranks, {})
     by_class = (y * (k > 0)).astype(np.min_scalar_type(k)).argsort(kind="stable").astype(np.int32)
+    # A feature with no missing value has no use for its second candidate.
+    useless = np.outer(~ranks.has_missing, [0, len(y)]).astype(np.int32).ravel()
     work = idle.pop((get_ident(), k, params), None)
     for weights, seed in bags:
         n = int(np.count_nonzero(weights > 0))
@@ -46,6 +48,8 @@ def grow_trees(data: Dataset, ranks: Ranks, params: Hyperparameters, bags: Itera
         if params.feature_sampling == "tree":
             drawn = draw_features(range(work.n_features), rng.fold_in(seed, rng.POOL))
             work.set(features=np.fromiter(islice(drawn, work.m), np.int32), n_open=work.m)
+        work.pool[: work.n_open] = work.features
+        work.useless_until[: len(useless)] = useless
         total = weights.sum()
         work.set(
             weights=weights, n_in_bag=n, key=rng.fold_in(seed, rng.ROOT),
@@ -79,11 +83,6 @@ def grow(work: Workspace, read: Any, fill: Any) -> int:
     for i in range(work.n_rows):
         work.rows[n] = row = work.by_class[i]
         n += work.weights[row] > 0
-    for i in range(work.n_open):
-        work.pool[i] = feature = work.features[i]
-        work.useless_until[2 * feature] = 0
-        work.useless_until[2 * feature + 1] = 0 if work.has_missing[feature] else n
-
     push(stack, 0, 0, 0, n, 0, int64(work.key))
     height, n_nodes, n_shares = 1, 1, 0
     while height:
@@ -115,10 +114,6 @@ def grow(work: Workspace, read: Any, fill: Any) -> int:
             question.threshold, question.candidate, question.jump = math.inf, 1, 0
             n_shares = fill_leaf(work, node, at, n_shares)
     for left in range(1, n_nodes, 2):
-        later = after(work.unfinished, 2 * min(left - 1 + AHEAD, n_nodes - 3))
-        column = after(work.X, (node_at(work.nodes, later[0]).candidate >> 1) * work.column_step)
-        for side in range(1, 3):
-            prefetch(after(column, later[side] * work.row_step))
         finish_question(work, left, after(work.unfinished, 2 * (left - 1)))
     return n_shares << 32 | n_nodes
 
@@ -146,40 +141,34 @@ def fill_leaf(work: Workspace, node: Node, at: int, n_shares: int) -> int:
 
 @kernel
 def partition(work: Workspace, node: Node, split: Split, children: Any) -> tuple[Any, ...]:
-    """Put each row at an end of ``children``. Gives the left's count, and the cut's neighbours."""
+    """Put each row at an end of ``children``. Gives the left's count, and two cells of X."""
     ranks = after(view(after(work.ranks, split.half * work.n_in_bag), int32), split.lane)
     n_left, below, above = 0, uint64(0), uint64(2**63)
     for i in range(node.n):
         row, beyond = node.rows[i], ranks[i * LANES] - split.rank - 1
         children[n_left] = children[n_left + node.n - 1 - i] = row  # one end will keep it
         n_left += beyond < 0
-        if split.any_missing or not work.at_random:
+        if not work.at_random:
             distance = uint64(beyond << 32 | row)  # which wraps around to the top if negative
             below, above = max(below, distance), min(above, distance)
-    return n_left, int64(below) & 2**32 - 1, int64(above) & 2**32 - 1
+    column = (split.candidate >> 1) * work.column_step
+    return n_left, column + int32(below) * work.row_step, column + int32(above) * work.row_step
 
 
 @kernel
 def finish_question(work: Workspace, left: int, note: Any) -> None:
     """Set a split's threshold. This is left to the end, when many reads of X can overlap.
 
-    The note holds its node, the rows on either side of the cut, and whether any row is missing.
+    The note holds its node, the cells of X on either side of the cut, and whether any is missing.
     """
     question, any_missing = node_at(work.nodes, note[0]), note[3]
-    feature = question.candidate >> 1
-    if any_missing or not work.at_random:
-        low, high = value_of(work, note[1], feature), value_of(work, note[2], feature)
-        if math.isnan(high):  # only missing values go right
-            question.threshold = math.inf
-        elif not work.at_random:
-            question.threshold = midpoint(low, high)
+    if not work.at_random:
+        prefetch(after(work.X, note[4 * AHEAD + 1]))
+        prefetch(after(work.X, note[4 * AHEAD + 2]))
+        low, high, j = work.X[note[1]], work.X[note[2]], question.candidate >> 1
+        if work.has_levels:
+            low, high = position_of(low, j, work.positions), position_of(high, j, work.positions)
+        question.threshold = math.inf if math.isnan(high) else midpoint(low, high)
     if not any_missing:  # with none to learn from, a missing value follows the crowd
-        on_left = summary_at(work.summaries, left).weight
-        on_right = summary_at(work.summaries, left + 1).weight
-        question.candidate = 2 * feature + (on_left > on_right * (1 + TOLERANCE))
-
-
-@kernel
-def value_of(work: Workspace, row: int, feature: int) -> float:
-    x = work.X[row * work.row_step + feature * work.column_step]
-    return position_of(x, feature, work.positions) if work.has_levels else x
+        on_left, on_right = summary_at(work.summaries, left), summary_at(work.summaries, left + 1)
+        question.candidate |= on_left.weight > on_right.weight * (1 + TOLERANCE)

@@ -9,7 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import alloca_once_value
+from numba.core.cgutils import alloca_once_value, false_bit
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from rfcourse.fast.compiler import kernel
@@ -149,6 +149,22 @@ def lane_numbers(_: Any) -> Any:
 def in_lane(_: Any, vector: Any, lane: Any) -> Any:
     """``vector[lane]``"""
     return vector.dtype(vector, types.int64), lambda _, do, __, values: do.extract_element(*values)
+
+
+def _bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
+
+
+@intrinsic
+def as_bits(_: Any, mask: Any) -> Any:
+    """Give an integer whose bit i is lane i of ``mask``."""
+    return types.int64(mask), lambda _, do, __, values: _bits(do, *values)
+
+
+@intrinsic
+def first_lane(_: Any, mask: Any) -> Any:
+    """``mask.argmax()``, if any lane is true."""
+    return types.int64(mask), lambda _, do, __, values: do.cttz(_bits(do, *values), false_bit)
 
 
 @intrinsic

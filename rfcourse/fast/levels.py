@@ -35,13 +35,13 @@ def find_levels(work: Any, features: Any) -> tuple[Any, Any]:
 
 
 @kernel
-def positions_of(work: Any, x: Any, levels: tuple[Any, Any]) -> Any:
+def positions_of(work: Any, x: Any, levels: tuple[Any, Any], live: int) -> Any:
     """As `position_of` in each lane, but what is not a known level stays as it is."""
     if not work.has_levels:
         return x
     known = (0 <= x) & (x < levels[1])
     at = where(known, levels[0] + astype(x, int32), 0)
-    return where(known, gather(work.positions, at, LANES), x)
+    return where(known, gather(work.positions, at, live), x)
 
 
 class LevelOrder(Struct):
@@ -81,6 +81,7 @@ class LevelOrder(Struct):
         elif seed % 2:  # a level on a threshold goes left, so left must not always mean low
             y = -y
         self.set(rows=rows, y=y, n_rows=len(rows), key=rng.fold_in(seed, rng.LEVELS))
+        self.sums[:] = 0
         _score_levels(self)
         positions = np.concatenate([self.header, self.within], dtype=np.int32)
         positions[len(self.header) :][np.lexsort((self.scores, self.feature))] = self.within
@@ -91,8 +92,6 @@ class LevelOrder(Struct):
 def _score_levels(order: LevelOrder) -> int:
     """Draw each level's effect from its posterior, as `rfcourse.core.levels` does."""
     starts, sums, d = order.starts, order.sums, order.n_features
-    for i in range(3 * starts[d] + 3):
-        sums[i] = 0.0
     for j in range(d):
         for i in range(order.n_rows):
             order.origin[j] = order.y[i]
@@ -107,23 +106,21 @@ def _score_levels(order: LevelOrder) -> int:
     for j in range(d):
         n, total, squares, k, singles, explained, pairs = 0.0, 0.0, 0.0, 0, 0, 0.0, 0.0
         for i in range(starts[j], starts[j + 1]):
-            count = sums[3 * i]
-            n, total, squares = n + count, total + sums[3 * i + 1], squares + sums[3 * i + 2]
+            count, part = sums[3 * i], sums[3 * i + 1]
+            n, total, squares = n + count, total + part, squares + sums[3 * i + 2]
+            explained += part * part / max(count, 1.0)
             k, singles, pairs = k + (count > 0), singles + (count == 1), pairs + count * count
-        sd = math.sqrt(squares / n - (total / n) ** 2)
-        for i in range(starts[j], starts[j + 1]):
-            order.scores[i] = mean = (sums[3 * i + 1] / max(sums[3 * i], 1.0) - total / n) / sd
-            explained += sums[3 * i] * mean * mean
-        within = max((n - explained) / (n - k), 1e-9)
+        squares, explained = squares - total * total / n, explained - total * total / n
+        within = max((squares - explained) / (n - k), 1e-9 * squares / n)
         chance = within * (1 + 2 * math.sqrt(2 / (k - 1) + 2 / (n - k)))
         between = (explained - (k - 1) * chance) / (n - pairs / n)
-        informative = k > 1 and 2 * singles <= n and sd > 0 and between > 0
+        informative = k > 1 and 2 * singles <= n and squares > 0 and between > 0
         key = in_lane(fold_in(order.key, order.features[j], lane_numbers()), 0)
         for i in range(starts[j], starts[j + 1]):
             u = uniform(key, 3 * (i - starts[j]), lane_numbers())
-            score = 2 * (in_lane(u, 0) + in_lane(u, 1) + in_lane(u, 2)) - 3
+            order.scores[i] = noise = 2 * (in_lane(u, 0) + in_lane(u, 1) + in_lane(u, 2)) - 3
             if informative:
                 trust = sums[3 * i] * between / (sums[3 * i] * between + within)
-                score = trust * order.scores[i] + math.sqrt((1 - trust) * between) * score
-            order.scores[i] = score
+                effect = sums[3 * i + 1] / max(sums[3 * i], 1.0) - total / n
+                order.scores[i] = trust * effect + math.sqrt((1 - trust) * between) * noise
     return 0

@@ -22,17 +22,21 @@ class Nonzeros(NamedTuple):
     rows: Ints
     values: Floats
 
-    def rank(self, n_rows: int) -> tuple[Ints, int, Ints]:
-        """Give the table, width and tops of `Ranks`, if all lists are usable. Zero has rank 0."""
+    def rank(self, n_rows: int) -> tuple[Ints, Ints, Ints, Ints]:
+        """Give the table, first bits, masks and tops of `Ranks`, if all lists are usable."""
         features = np.repeat(np.arange(len(self.lengths)), self.lengths)
         new = (np.diff(self.values, prepend=0) != 0) | (np.diff(features, prepend=-1) != 0)
         n_distinct = np.append(0, np.cumsum(new))
         top = 1 + np.diff(n_distinct[self.starts]).astype(np.int32)
-        width = next(width for width in (2, 4, 8, 16, 32) if int(top.max()) < 2**width)
-        words = np.zeros((n_rows + 1, (len(top) * width + 31) // 32), np.uint32)
-        ranks, bit = n_distinct[1:] - n_distinct[self.starts[features]], features * width
-        np.add.at(words, (self.rows, bit // 32), (ranks << bit % 32).astype(np.uint32))
-        return words.view(np.uint8), width, top
+        widths = np.frexp(top - 1)[1]  # bit lengths
+        first_bit = np.append(0, np.cumsum(widths, dtype=np.int64))
+        words = np.zeros((n_rows, first_bit[-1] // 32 + 2), np.uint32)
+        word, shift = np.divmod(first_bit[features], 32)
+        word += self.rows.astype(np.int64) * words.shape[1]
+        ranks = (n_distinct[1:] - n_distinct[self.starts[features]]) << shift  # zero has rank 0
+        for half in range(2):  # a rank may run over into the next word
+            np.add.at(words.ravel(), word + half, (ranks >> 32 * half).astype(np.uint32))
+        return words.view(np.uint8), first_bit, (2**widths - 1).astype(np.int32), top
 
 
 def list_nonzeros(X: Floats, n_levels: Ints) -> Nonzeros | None:

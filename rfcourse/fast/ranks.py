@@ -4,29 +4,32 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy import int64, uint32, uint64
+from numpy import int32, int64, uint32, uint64
 
 from rfcourse.core.data import Bools, Dataset, Floats, Ints
 from rfcourse.fast.compiler import entry, kernel
-from rfcourse.fast.memory import Bytes, Int32s, Reals, Struct, after, view
-from rfcourse.fast.nonzeros import UNUSABLE, Nonzeros, list_nonzeros
+from rfcourse.fast.memory import Bytes, Int32s, Int64s, Reals, Struct, after, view
+from rfcourse.fast.nonzeros import Nonzeros, list_nonzeros
 from rfcourse.fast.sorting import bit_length
 
 _BLOCK = 2**16  # values ranked in one go: few enough to stay in the processor's cache
+_UNALIGNED = 25  # bits that lie within four bytes, wherever in the first they start
 
 
 @dataclass(frozen=True, eq=False)
 class Ranks:
     """Each value's place among its feature's distinct values, from 0. Nothing is merged.
 
-    ``table`` has a row of bytes for each row, with ``width`` bits for each rank. A level's rank is
-    its number, and a missing value's is its feature's ``top``, which is above all others.
+    ``table`` has a row of bytes for each row. Feature j's rank starts at ``first_bit[j]``, and has
+    only the bits that it needs, those of ``mask[j]``. A level's rank is its number, and a missing
+    value's is its feature's ``top``, which is above all others.
     """
 
     X: Floats
     n_levels: Ints
     table: Ints
-    width: int
+    first_bit: Ints
+    mask: Ints
     top: Ints
     has_missing: Bools
     nonzeros: Nonzeros | None
@@ -50,35 +53,43 @@ class Block(Struct):
     slots: Int32s  # a hash table, from a value to its rank
     n_levels: Int32s
     top: Int32s
+    first_bit: Int64s  # one more than the features: the last is the bits in a row
+    mask: Int32s
     table: Bytes
-    width: int
     row_bytes: int
 
 
-def rank_features(X: Floats, n_levels: Ints, has_missing: Bools, width: int) -> Ranks:
-    """Rank the columns of a checked ``X``, in at least ``width`` bits. With 0, none is ranked."""
-    nonzeros = list_nonzeros(X, n_levels)
-    if width and nonzeros and nonzeros.lengths.max() < UNUSABLE:
-        return Ranks(X, n_levels, *nonzeros.rank(len(X)), has_missing, nonzeros)
-    (n, d), first, step = X.shape, 0, max(2, _BLOCK // len(X))
-    block = Block(n_rows=n, n_levels=n_levels, top=np.zeros(d, np.int32))
+def rank_features(X: Floats, n_levels: Ints, has_missing: Bools, needed: bool) -> Ranks:
+    """Rank the columns of a checked ``X``. If that is not ``needed``, the table is empty."""
+    (n, d), nonzeros = X.shape, list_nonzeros(X, n_levels)
+    if needed and nonzeros and nonzeros.lengths.max() < 2**_UNALIGNED:
+        return Ranks(X, n_levels, *nonzeros.rank(n), has_missing, nonzeros)
+    first_bit, mask, top = np.zeros(d + 1, int64), np.zeros(d, int32), np.zeros(d, int32)
+    block = Block(n_rows=n, n_levels=n_levels, first_bit=first_bit, mask=mask, top=top)
+    step, widest = max(2, _BLOCK // n), max(n, int(n_levels.max())).bit_length()
+    widest += 7 * (widest > _UNALIGNED)
     block.reserve(values=n * step, in_order=n * step, slots=4 * n)
-    table = np.zeros((0, 0), np.uint8)
-    while first < d and width:
-        if first == 0:  # a rank is read from four bytes, even in the last row
-            table = np.zeros((n + 4, (d * width + 7) // 8), np.uint8)
-            block.set(table=table, width=width, row_bytes=table.shape[1])
-        columns = X[:, first : first + step].T
-        values, in_order = block.values[: columns.size], block.in_order[: columns.size]
-        np.fmin(columns, np.inf, out=values.reshape(-1, n))  # which makes NaN the highest
-        in_order[:] = values
+    table = np.zeros((n + 4, 0), np.uint8)  # a rank is read from four bytes, even in the last row
+    for first in range(0, d if needed else 0, step):
+        end = min(first + step, d)
+        if (bits := first_bit[first] + (end - first) * widest) > 8 * table.shape[1]:
+            likely = min(int(mask.max()).bit_length() + 2, widest)  # for each column to come
+            table = _resize(table, bits + (d - end) * likely)
+        values, in_order = block.values[: (end - first) * n], block.in_order[: (end - first) * n]
+        values.reshape(-1, n)[:] = X[:, first:end].T
+        in_order[:] = np.fmin(values, np.inf, out=values)  # which makes NaN the highest
         in_order.reshape(-1, n).sort()
-        block.set(first=first, end=first + len(columns))
-        first, needed = first + step, _rank(block)
-        if needed > width:  # start again, with some bits to spare
-            width = max(needed, min(2 * needed - 2, n.bit_length()))
-            first, width = 0, 32 if width > 25 else width
-    return Ranks(X, n_levels, table, width, block.top, has_missing, nonzeros)
+        block.set(first=first, end=end, table=table, row_bytes=table.shape[1])
+        _rank(block)
+    if first_bit[d] < 5 * table.shape[1]:  # so much is unused that a copy pays
+        table = _resize(table, int(first_bit[d]))
+    return Ranks(X, n_levels, table, first_bit, mask, top, has_missing, nonzeros)
+
+
+def _resize(table: Ints, bits: int) -> Ints:
+    resized = np.zeros((len(table), (bits + 7) // 8), np.uint8)
+    resized[:, : table.shape[1]] = table[:, : resized.shape[1]]
+    return resized
 
 
 @kernel
@@ -93,8 +104,8 @@ def find_slot(slots: Any, bits: int, distinct: Any, x: Any) -> Any:
 
 @entry
 def _rank(block: Block) -> int:
-    """Fill in some columns. Returns the width that their ranks need."""
-    n, slots, needed = block.n_rows, block.slots, 0
+    """Fill in some columns, each starting where the last one ends."""
+    n, slots = block.n_rows, block.slots
     for j in range(block.first, block.end):
         values, n_levels = after(block.values, (j - block.first) * n), block.n_levels[j]
         distinct, count, last = after(block.in_order, (j - block.first) * n), 0, np.nan
@@ -106,10 +117,12 @@ def _rank(block: Block) -> int:
             slots[slot] = -1
         for rank in range(count):
             slots[find_slot(slots, bits, distinct, after(distinct, rank))] = rank
-        block.top[j] = top = n_levels if n_levels else count - (last == np.inf)
-        needed, bit = max(needed, bit_length(top)), j * block.width
-        for i in range(n if needed <= block.width else 0):
+        block.top[j] = n_levels if n_levels else count - (last == np.inf)
+        bit, width = block.first_bit[j], bit_length(max(n_levels, count - 1, 1))
+        bit += -bit % 8 * (width > _UNALIGNED)
+        block.first_bit[j], block.first_bit[j + 1], block.mask[j] = bit, bit + width, ~(-1 << width)
+        for i in range(n):
             rank = slots[find_slot(slots, bits, distinct, after(values, i))]
             rank = int(min(values[i], n_levels)) if n_levels else rank
             view(after(block.table, i * block.row_bytes + bit // 8), uint32)[0] |= rank << bit % 8
-    return needed
+    return 0

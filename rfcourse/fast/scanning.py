@@ -6,7 +6,7 @@ from typing import Any
 from rfcourse.fast.bins import HISTOGRAM, STRETCHES
 from rfcourse.fast.compiler import kernel
 from rfcourse.fast.criterion import Node, entropy_cost
-from rfcourse.fast.lanes import LANES, in_lane, lane_numbers, largest, maximum, splat, where
+from rfcourse.fast.lanes import LANES, as_bits, in_lane, lane_numbers, maximum, splat, where
 from rfcourse.fast.workspace import ENTROPY, GINI, PAIRS, SQUARED_ERROR, Workspace
 
 
@@ -72,7 +72,7 @@ def scan(work: Workspace, node: Node, kind: int, n_bins: int, criterion: int, n_
                 side_weight, cost = first, (second + second) / first
             elif criterion == GINI:
                 cost = (unlike_pairs + unlike_pairs) / side_weight
-            elif largest(ranks[cut + 1] - ranks[cut]) > 0:
+            elif as_bits(ranks[cut] < ranks[cut + 1]):
                 cost = entropy_cost(side_weight, sums, n_sums)
             else:  # no lane can cut here, which spares the logarithms
                 cost = splat(0.0)

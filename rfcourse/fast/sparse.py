@@ -47,14 +47,12 @@ def read_sparse(work: Workspace, node: Node, places: Any, live: int, ranks: Any)
 
 
 @kernel
-def fill_sparse(work: Workspace, node: Node, drawn: Candidates, n_bins: int) -> int:
+def fill_sparse(work: Workspace, node: Node, drawn: Candidates, n_bins: int) -> None:
     """As `fill_histogram`. The lowest bin has whatever the others leave of the node's sums."""
     if not drawn.n_found:
         return fill_histogram(work, node, drawn, n_bins)
     cells, size = view(work.histogram, float64), n_bins * LANES
     n_sums = node.n_sums + (work.min_rows > 1)
-    for i in range(n_bins):
-        work.bin_ranks[i] = splat(i)
     for i in range(n_sums * n_bins):
         work.histogram[i] = splat(0.0)
     for j in range(drawn.n_found):
@@ -70,4 +68,3 @@ def fill_sparse(work: Workspace, node: Node, drawn: Candidates, n_bins: int) -> 
         for i in range(1, n_bins):
             rest = rest - bins[i]
         bins[0] = rest if work.criterion == SQUARED_ERROR else maximum(rest, 0.0)
-    return n_bins

@@ -7,10 +7,19 @@ from numpy import float64, int32
 
 from rfcourse.core.splitting import TOLERANCE
 from rfcourse.fast import bins
-from rfcourse.fast.candidates import Candidates, draw
+from rfcourse.fast.candidates import BELOW, Candidates, draw
 from rfcourse.fast.compiler import kernel
 from rfcourse.fast.criterion import Node
-from rfcourse.fast.lanes import LANES, in_lane, lane_numbers, largest, minimum, where
+from rfcourse.fast.lanes import (
+    LANES,
+    as_bits,
+    first_lane,
+    in_lane,
+    lane_numbers,
+    largest,
+    minimum,
+    where,
+)
 from rfcourse.fast.memory import after, view
 from rfcourse.fast.scanning import scan_weighted
 from rfcourse.fast.workspace import GINI, PAIRS, Workspace
@@ -20,8 +29,8 @@ class Split(NamedTuple):
     """The rows up to ``rank`` go left. Their ranks are in a lane of a half of ``work.ranks``."""
 
     gain: float = -math.inf
-    candidate: int = 0
-    rank: int = 0
+    candidate: Any = int32(0)
+    rank: Any = int32(0)
     half: int = 1
     lane: int = 0
     threshold: float = 0.0  # if it was drawn at random
@@ -59,33 +68,34 @@ def search(
     work: Workspace, node: Node, drawn: Candidates, fill: Any, split: Split, best: Any
 ) -> Any:
     """Search some candidates. Gives the split, the best gain and any doubt."""
-    live, half = drawn.live, 1 - split.half
+    live, half, end = drawn.live, 1 - split.half, node.start + node.n
     useless = (drawn.low == drawn.high) | (drawn.numbers & 1 == 1) & (drawn.low >= 0)
-    until = where(useless, node.start + node.n, 0)
-    if largest(until):
-        for lane in range(LANES - 1, -1, -1):  # so that a live lane has the last word
-            work.useless_until[in_lane(drawn.numbers, lane)] = in_lane(until, lane)
+    for lane in range(LANES - 1, -1, -1):  # so that a live lane has the last word
+        work.useless_until[in_lane(drawn.numbers, lane)] = in_lane(where(useless, end, 0), lane)
 
     n_ranks, doubt = largest(drawn.high - drawn.low) + 1, False
     # Counting pairs subtracts, which rounds too coarsely for a node that is nearly pure.
     by_pairs = work.criterion == GINI and node.n_sums > 3 and node.impurity > 1 / 16
     kind = bins.choose_bins(node, n_ranks, live, by_pairs)
     by_pairs, tie = by_pairs and kind != bins.HISTOGRAM, TOLERANCE * node.impurity * node.weight
+    n_bins, n_lanes = n_ranks, LANES if kind == bins.STRETCHES else live
     for only in range(0 if n_ranks == 1 else live if kind == bins.STRETCHES else 1):
         if kind == bins.HISTOGRAM:
-            n_bins = fill(work, node, drawn, n_ranks)
+            for i in range(n_bins):
+                work.bin_ranks[i] = drawn.low + i
+            fill(work, node, drawn, n_bins)
         elif kind == bins.SORTED:
             n_bins = bins.sort_all_lanes(work, node.n, drawn)
         else:
             n_bins = bins.sort_one_lane(work, node.n, drawn, only)
         if by_pairs:
-            bins.count_unlike_pairs(work, node, kind, n_bins, live)
+            bins.count_unlike_pairs(work, node, kind, n_bins, n_lanes)
         gains = scan_weighted(work, node, kind, n_bins, PAIRS if by_pairs else work.criterion)
-        earlier, most = best, largest(gains)
-        best = max(best, most)
-        if split.gain < best - tie <= most:  # the split so far no longer ties with the best
+        gains = where(lane_numbers() < n_lanes, gains, -math.inf)  # the rest may have no sums
+        earlier, best = best, max(best, largest(gains))
+        if split.gain < best - tie <= largest(gains):  # the split so far no longer ties
             doubt |= split.gain > -math.inf and earlier >= best - tie
-            at = -largest(where(gains >= best - tie, 0 - lane_numbers(), -LANES))  # the first lane
+            at = first_lane(gains >= best - tie)
             lane = only if kind == bins.STRETCHES else at
             while view(work.gains, float64)[at] < best - tie:  # and its lowest cut
                 at += LANES
@@ -96,6 +106,6 @@ def search(
 @kernel
 def describe_cut(work: Workspace, drawn: Candidates, at: int, half: int, lane: int) -> Split:
     gain, rank = view(work.gains, float64)[at], view(work.bin_ranks, int32)[at]
-    any_missing = in_lane(where((drawn.low < 0) | (drawn.high == drawn.top), 1, 0), lane) == 1
-    candidate, threshold = in_lane(drawn.numbers, lane), in_lane(drawn.threshold, lane)
-    return Split(gain, candidate + 0, rank + 0, half, lane, threshold, any_missing)  # in 64 bits
+    any_missing = as_bits((drawn.low < 0) | (drawn.high == drawn.top)) >> lane & 1 == 1
+    cut = in_lane(drawn.threshold, lane) if rank == BELOW else math.inf  # then only gaps go right
+    return Split(gain, in_lane(drawn.numbers, lane), rank, half, lane, cut, any_missing)

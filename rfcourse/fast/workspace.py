@@ -15,7 +15,7 @@ from rfcourse.fast.sorting import DIGIT_BITS, FEW, NETWORK_STARTS, NETWORKS
 GINI, ENTROPY, SQUARED_ERROR = range(3)
 PAIRS = 3  # Gini impurity, from what each sorted row adds to the unlike pairs of its side
 HISTOGRAM_CELLS = 2**14
-AHEAD = 32  # how many rows before it is needed a row of X is sent for
+AHEAD = 32  # how many rows, or splits, before it is needed a part of X is sent for
 
 
 class Workspace(Struct):
@@ -32,9 +32,9 @@ class Workspace(Struct):
     n_features: int
     table: Bytes
     row_bytes: int
-    width: int
+    first_bit: Int64s
+    mask: Int32s
     top: Int32s
-    has_missing: Bytes
     has_levels: int
     nonzero_starts: Int64s
     nonzero_lengths: Int64s
@@ -62,7 +62,7 @@ class Workspace(Struct):
     values: Reals
     shares: Reals
     stack: Int64s
-    unfinished: Int32s
+    unfinished: Int64s
     # Room for the bag twice. A split moves its node's rows across, keeping each class's together.
     rows: Int32s
     # Two numbers for each of a node's rows. For regression, its weight and weighted residual.
@@ -100,7 +100,7 @@ def make_workspace(ranks: Ranks, n_classes: int, params: Hyperparameters, n: int
     work: Any = Workspace(
         X=X, row_step=X.strides[0] // 8, column_step=X.strides[1] // 8, n_rows=len(X), n_features=d,
         table=ranks.table, row_bytes=ranks.table.shape[1],
-        width=ranks.width, top=ranks.top, has_missing=ranks.has_missing.view(np.uint8),
+        first_bit=ranks.first_bit, mask=ranks.mask, top=ranks.top,
         criterion=("gini", "entropy", "squared_error").index(params.criterion),
         at_random=params.splitter == "random", m=min(params.max_features or d, d),
         features=np.arange(d, dtype=np.int32), n_open=d, has_levels=int(ranks.n_levels.any()),
@@ -118,7 +118,7 @@ def make_workspace(ranks: Ranks, n_classes: int, params: Hyperparameters, n: int
         useless_until=2 * d, candidates=2 * d + 1, turn=2 * d + 1, buckets=1 << DIGIT_BITS,
         rows=2 * n + AHEAD, stats=2 * n + 2, class_of=n + 1, bin_ranks=bins,
         bin_rows=bins, gains=bins, histogram=max(3 * bins, 4 * k + 4), ranks=2 * n,
-        drawn_from=n * work.at_random, unfinished=4 * n, stack=5 * n, values=2 * n,
+        drawn_from=n * work.at_random, unfinished=4 * (n + AHEAD), stack=5 * n, values=2 * n,
         shares=3 * n, nodes=2 * n * NODE_BYTES, summaries=2 * n * SUMMARY_BYTES,
     )  # fmt: skip
     work.levels = LevelOrder(X, ranks.n_levels) if ranks.n_levels.any() else None

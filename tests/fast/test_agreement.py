@@ -16,7 +16,6 @@ from rfcourse.core.sampling import Sampler
 from rfcourse.core.splitting import TOLERANCE
 from rfcourse.core.tree import refill
 from rfcourse.fast import ENGINE
-from rfcourse.fast.ranks import RankedDataset, rank_features
 
 
 def assert_alike(fast, plain):
@@ -96,15 +95,33 @@ def test_many_classes_give_the_same_trees(heaviest):
     grow_both(data, Hyperparameters(max_features=3, max_depth=7), sampler)
 
 
-@pytest.mark.parametrize(("least", "width"), [(2, 17), (25, 25), (32, 32)])
-def test_ranks_widen_as_later_columns_need_more_bits(least, width):
-    rng, n = np.random.default_rng(0), 70_000
-    X = np.column_stack([rng.integers(0, 9, n), rng.integers(0, 999, n), rng.random(n)])
-    ranks = rank_features(X, np.zeros(3, np.int32), np.zeros(3, bool), least)
-    data = RankedDataset(X, (X / X.std(axis=0)).sum(axis=1), 0, ranks.n_levels, ranks)
-    assert ENGINE.prepare(data).ranks.width == width
-    fast, _ = grow_both(data, Hyperparameters("squared_error", max_depth=3), Sampler(n, [0]))
-    assert set(fast[0].feature) == {-1, 0, 1, 2}
+def read_ranks(ranks):
+    """Decode the table as the kernels do, from the four bytes where each rank starts."""
+    n, flat = len(ranks.X), ranks.table.ravel().astype(int)
+    start = np.arange(n)[:, None] * ranks.table.shape[1] + ranks.first_bit[:-1] // 8
+    words = sum(flat[start + byte] << 8 * byte for byte in range(4))
+    return words >> ranks.first_bit[:-1] % 8 & ranks.mask
+
+
+@pytest.mark.parametrize("filled", [1, 0.05])  # the second is ranked from lists of nonzero values
+@pytest.mark.parametrize("order", [1, -1])  # so that the table must be widened, or trimmed
+def test_each_feature_has_only_the_bits_that_its_ranks_need(order, filled):
+    rng, n = np.random.default_rng(0), 40_000
+    sizes = np.repeat([1, 2, 3, 9, 999, 10**9], 4)[::order]
+    X = rng.integers(0, sizes, (n, 24)) * (rng.random((n, 24)) < filled) / 7
+    ranks = ENGINE.prepare(Dataset(X, X[:, 0])).ranks
+    assert bool(ranks.nonzeros) == (filled < 1)
+    expected = np.column_stack([np.unique(x, return_inverse=True)[1] for x in X.T])
+    np.testing.assert_array_equal(read_ranks(ranks), expected)
+    assert ranks.first_bit[-1] <= np.log2(expected.max(axis=0) + 1).sum() + 24
+    assert ranks.table.shape[1] < 2 * ranks.first_bit[-1] / 8
+
+
+def test_a_rank_too_wide_for_any_four_bytes_starts_on_a_byte():
+    n_levels = np.array([5, 2**28, 5, 2**26, 2**25 - 1, 2**28])
+    X = np.random.default_rng(0).integers(0, n_levels, (20_000, 6))
+    ranks = ENGINE.prepare(Dataset(X, X[:, 0], 0, n_levels)).ranks
+    np.testing.assert_array_equal(read_ranks(ranks), X)
 
 
 @pytest.mark.parametrize("weights", [np.ones(600), 1.01 ** np.arange(600)], ids=["right", "left"])
