@@ -75,6 +75,14 @@ def one_hot(n_rows: int, n_trees: int) -> Workload:
     return split(X, X @ rng.normal(size=300) + rng.normal(size=n), 2000, n_trees, regression=True)
 
 
+def numbers_and_one_hot(n_rows: int, n_trees: int) -> Workload:
+    """Seven classes, from ten measurements and a column for each of forty levels, mostly rare."""
+    rng, n = np.random.default_rng(0), n_rows + 10_000
+    numbers, level = rng.normal(size=(n, 10)).round(2), rng.geometric(0.1, n).clip(1, 40) - 1
+    scores = numbers @ rng.normal(size=(10, 7)) + 2 * rng.normal(size=(40, 7))[level]
+    return split(np.hstack([numbers, np.eye(40)[level]]), scores.argmax(axis=1), 10_000, n_trees)
+
+
 def few_features(n_features: int) -> Workload:
     """A regression so narrow that a node searches only one or two features."""
     X, y = datasets.make_friedman1(20_000)
@@ -104,4 +112,5 @@ AWKWARD: dict[str, Callable[[], Workload]] = {
     "99% zeros": lambda: mostly_zero(3000, 2000, 0.01, 25),
     "word frequencies": lambda: word_frequencies(4000, 3000, 25),
     "one-hot": lambda: one_hot(5000, 10),
+    "numbers and one-hot": lambda: numbers_and_one_hot(30_000, 10),
 }

@@ -44,9 +44,12 @@ def grow_in_batches(
     """Call ``grow`` on consecutive ranges of ``members``, and give its answers in their order."""
     n, n_workers = len(members), effective_n_jobs(n_jobs)
     size = max(1, min(_TREES_A_BATCH, _CELLS_A_BATCH // n_cells))
-    # With several batches for each worker, a slow one keeps the rest waiting only briefly.
-    n_batches = min(n, n_workers * max(math.ceil(n / size / n_workers), 6 if n_workers > 1 else 1))
-    ranges = [members[n * k // n_batches : n * (k + 1) // n_batches] for k in range(n_batches)]
+    ranges, rest = [], members
+    while rest:
+        if n_workers > 1:  # the batches shrink, so that the workers finish together
+            size = min(size, math.ceil(len(rest) / (2 * n_workers)))
+        ranges.append(rest[:size])
+        rest = rest[size:]
     batches: Iterable[T] = map(grow, ranges)
     if n_workers > 1:
         streams = verbose and get_active_backend(prefer="threads")[0].supports_return_generator

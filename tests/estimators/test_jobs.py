@@ -45,6 +45,15 @@ def test_processes_change_no_bit():
     assert_same_forest(one, many)
 
 
+@pytest.mark.parametrize("members", [range(1), range(100), range(7, 1000)])
+def test_batches_shrink_so_that_the_workers_finish_together(members):
+    batches = jobs.grow_in_batches(list, members, 100, 2, 0)
+    assert sum(batches, []) == list(members)
+    sizes = list(map(len, batches))
+    assert sizes == sorted(sizes, reverse=True) and sizes[-1] == 1
+    assert len(sizes) <= len(members) // 25 + 15  # each batch has a cost of its own
+
+
 def test_a_rows_prediction_does_not_depend_on_its_batch():
     forest = RandomForestRegressor(30, random_state=0).fit(X, y)
     assert_array_equal(forest.predict(ROWS[:3]), forest.predict(ROWS)[:3])
