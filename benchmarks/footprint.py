@@ -35,11 +35,15 @@ def megabytes(name: str, load: Workload) -> tuple[float, float]:
 def memory(loads: Loads, rounds: int) -> Rows:
     """Peak memory added by fitting and predicting, and pickled size"""
     yield ["Workload", "Peak, MB", "Share of scikit-learn's", "Pickle, MB", "Share"]
-    for title, load in loads.items():
-        row = [title]
-        for ours, theirs in zip(megabytes(OURS, load), megabytes(REFERENCE, load), strict=True):
-            row += [f"{ours:.1f}", f"{ours / theirs:.2f}"]
-        yield row
+    # A new process for each, or the heap that earlier fits left would move the figures.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as afresh:
+        for title, load in loads.items():
+            row = [title]
+            for ours, theirs in zip(
+                *afresh.map(megabytes, (OURS, REFERENCE), [load] * 2), strict=True
+            ):
+                row += [f"{ours:.1f}", f"{ours / theirs:.2f}"]
+            yield row
 
 
 def time_first_fit(cache: str) -> float:

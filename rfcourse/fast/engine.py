@@ -1,6 +1,6 @@
 """The seam. The kernels trust what they are given, so every argument is checked here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -61,7 +61,10 @@ class NumbaEngine(Engine):
         labels = not k or (0 <= y.min() and y.max() < k and (y == np.floor(y)).all())
         _require(labels, "y must hold class numbers from 0, below n_classes.")
         y = y.astype(np.int32) if k else y
-        trees = grow_trees(Dataset(ranks.X, y, int(k)), ranks, params, _bags(sampler, members, n))
+        _require(isinstance(sampler, Sampler), "sampler must be a Sampler.")
+        _require(isinstance(members, range), "members must be a range.")
+        bags = (_bag(sampler, b, n) for b in members)
+        trees = grow_trees(Dataset(ranks.X, y, int(k)), ranks, params, bags)
         return PackedForest(tuple(trees), d, int(k))
 
     def pack(self, *batches: Sequence[Tree]) -> Sequence[Tree]:
@@ -87,16 +90,13 @@ def _numbers(values: Any, name: str) -> Floats:
     return array.astype(float, copy=False)
 
 
-def _bags(sampler: Sampler, members: range, n_rows: int) -> Iterator[tuple[Floats, int]]:
-    _require(isinstance(sampler, Sampler), "sampler must be a Sampler.")
-    _require(isinstance(members, range), "members must be a range.")
-    for b in members:
-        _require(0 <= b < len(sampler.seeds), "Each member needs a seed in the sampler.")
-        _require(isinstance(sampler.seeds[b], Integral), "A seed must be a whole number.")
-        weights = np.ascontiguousarray(_numbers(sampler.counts(b), "A bag"))
-        fits = weights.shape == (n_rows,) and 0 <= weights.min() and 0 < weights.max() < np.inf
-        _require(fits, "A bag must give each row a finite weight, none negative and not all zero.")
-        yield weights, int(sampler.seeds[b]) % 2**64
+def _bag(sampler: Sampler, b: int, n_rows: int) -> tuple[Floats, int]:
+    _require(0 <= b < len(sampler.seeds), "Each member needs a seed in the sampler.")
+    _require(isinstance(sampler.seeds[b], Integral), "A seed must be a whole number.")
+    weights = np.ascontiguousarray(_numbers(sampler.counts(b), "A bag"))
+    fits = weights.shape == (n_rows,) and 0 <= weights.min() and 0 < weights.max() < np.inf
+    _require(fits, "A bag must give each row a finite weight, none negative and not all zero.")
+    return weights, int(sampler.seeds[b]) % 2**64
 
 
 def check_walk(trees: Sequence[Tree], X: Floats) -> tuple[PackedForest, Floats]:

@@ -59,6 +59,7 @@ def grow_trees(data: Dataset, ranks: Ranks, params: Hyperparameters, bags: Itera
         # The sparse search finds sums by subtraction, which would lose very light rows.
         sparse = ranks.nonzeros and weights.max() <= 2**10 * weights[weights > 0].min()
         n_shares, n_nodes = divmod((_grow_sparse if sparse else _grow_dense)(work), 2**32)
+        del weights, work.weights  # the tree's arrays and the next bag can have its memory
         nodes = work.nodes[: n_nodes * NODE.itemsize].copy().view(NODE)
         summaries = work.summaries[: n_nodes * SUMMARY.itemsize].copy().view(SUMMARY)
         values = work.values[:n_nodes].copy()
