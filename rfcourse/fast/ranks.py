@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy import int32, int64, uint32, uint64
+from numpy import int32, int64, uint8, uint32, uint64
 
 from rfcourse.core.data import Bools, Dataset, Floats, Ints
 from rfcourse.fast.compiler import entry, kernel
@@ -13,6 +13,7 @@ from rfcourse.fast.nonzeros import Nonzeros, list_nonzeros
 from rfcourse.fast.sorting import bit_length
 
 _BLOCK = 2**16  # values ranked in one go: few enough to stay in the processor's cache
+_ROWS = 1024  # moved in one go
 _UNALIGNED = 25  # bits that lie within four bytes, wherever in the first they start
 
 
@@ -69,26 +70,32 @@ def rank_features(X: Floats, n_levels: Ints, has_missing: Bools, needed: bool) -
     step, widest = max(2, _BLOCK // n), max(n, int(n_levels.max())).bit_length()
     widest += 7 * (widest > _UNALIGNED)
     block.reserve(values=n * step, in_order=n * step, slots=4 * n)
-    table = np.zeros((n + 4, 0), np.uint8)  # a rank is read from four bytes, even in the last row
+    # Only the pages that are used take up memory. Even the last rank is read from four bytes.
+    room = np.empty((n + 4) * (d * widest // 8 + 1) if needed else 0, uint8)
+    table: Ints = np.zeros((n + 4, 0), uint8)
     for first in range(0, d if needed else 0, step):
         end = min(first + step, d)
-        if (bits := first_bit[first] + (end - first) * widest) > 8 * table.shape[1]:
+        if (bits := int(first_bit[first]) + (end - first) * widest) > 8 * table.shape[1]:
             likely = min(int(mask.max()).bit_length() + 2, widest)  # for each column to come
-            table = _resize(table, bits + (d - end) * likely)
+            table = _resize_rows(table, bits + (d - end) * likely, room)
         values, in_order = block.values[: (end - first) * n], block.in_order[: (end - first) * n]
         values.reshape(-1, n)[:] = X[:, first:end].T
         in_order[:] = np.fmin(values, np.inf, out=values)  # which makes NaN the highest
         in_order.reshape(-1, n).sort()
         block.set(first=first, end=end, table=table, row_bytes=table.shape[1])
         _rank(block)
-    if first_bit[d] < 5 * table.shape[1]:  # so much is unused that a copy pays
-        table = _resize(table, int(first_bit[d]))
+    if first_bit[d] < 7 * table.shape[1]:  # so that more rows fit in the processor's cache
+        table = _resize_rows(table, int(first_bit[d]), room)
     return Ranks(X, n_levels, table, first_bit, mask, top, has_missing, nonzeros)
 
 
-def _resize(table: Ints, bits: int) -> Ints:
-    resized = np.zeros((len(table), (bits + 7) // 8), np.uint8)
-    resized[:, : table.shape[1]] = table[:, : resized.shape[1]]
+def _resize_rows(table: Ints, bits: int, room: Ints) -> Ints:
+    """Lengthen or shorten the rows of a table at the start of ``room``, with no second copy."""
+    row_bytes, starts = (bits + 7) // 8, range(0, len(table), _ROWS)
+    resized = room[: len(table) * row_bytes].reshape(-1, row_bytes)
+    for first in reversed(starts) if row_bytes > table.shape[1] else starts:
+        rows, to = table[first : first + _ROWS, :row_bytes].copy(), resized[first : first + _ROWS]
+        to[:, : rows.shape[1]], to[:, rows.shape[1] :] = rows, 0
     return resized
 
 

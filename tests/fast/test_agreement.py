@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -104,7 +105,7 @@ def read_ranks(ranks):
 
 
 @pytest.mark.parametrize("filled", [1, 0.05])  # the second is ranked from lists of nonzero values
-@pytest.mark.parametrize("order", [1, -1])  # so that the table must be widened, or trimmed
+@pytest.mark.parametrize("order", [1, -1])  # so that the rows must be lengthened, or shortened
 def test_each_feature_has_only_the_bits_that_its_ranks_need(order, filled):
     rng, n = np.random.default_rng(0), 40_000
     sizes = np.repeat([1, 2, 3, 9, 999, 10**9], 4)[::order]
@@ -117,11 +118,28 @@ def test_each_feature_has_only_the_bits_that_its_ranks_need(order, filled):
     assert ranks.table.shape[1] < 2 * ranks.first_bit[-1] / 8
 
 
+def test_ranking_never_holds_the_table_twice():
+    X = np.random.default_rng(0).random((20_000, 100))
+    X[:, 50:] = X[:, 50:] > 0.5
+    ENGINE.prepare(Dataset(X[:9], X[:9, 0]))  # which compiles
+    tracemalloc.start()
+    ENGINE.prepare(Dataset(X, X[:, 0]))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2.2 * X.size  # 15 bits are enough for any rank
+
+
 def test_a_rank_too_wide_for_any_four_bytes_starts_on_a_byte():
     n_levels = np.array([5, 2**28, 5, 2**26, 2**25 - 1, 2**28])
-    X = np.random.default_rng(0).integers(0, n_levels, (20_000, 6))
-    ranks = ENGINE.prepare(Dataset(X, X[:, 0], 0, n_levels)).ranks
-    np.testing.assert_array_equal(read_ranks(ranks), X)
+    X = np.random.default_rng(0).integers(0, n_levels, (20_000, 6)) * 1.0
+    data = ENGINE.prepare(Dataset(X, (X / n_levels).sum(axis=1), 0, n_levels))
+    np.testing.assert_array_equal(read_ranks(data.ranks), X)
+    # Levels are a cheap way to such wide ranks. As numbers, they need no ordering.
+    ranks = replace(data.ranks, n_levels=np.zeros(6, np.int32))
+    data = replace(data, n_levels=ranks.n_levels, ranks=ranks)
+    assert ENGINE.prepare(data).ranks is ranks
+    fast, _ = grow_both(data, Hyperparameters("squared_error", max_depth=7), Sampler(20_000, [0]))
+    assert set(fast[0].feature) == {-1, *range(6)}
 
 
 @pytest.mark.parametrize("weights", [np.ones(600), 1.01 ** np.arange(600)], ids=["right", "left"])
