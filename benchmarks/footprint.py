@@ -6,12 +6,10 @@ import pickle
 import re
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.contenders import OURS, REFERENCE, enter
-from benchmarks.timing import Loads, Rows
+from benchmarks.timing import Loads, Rows, new_processes
 from benchmarks.workloads import WORKLOADS, Workload
 
 
@@ -36,12 +34,10 @@ def memory(loads: Loads, rounds: int) -> Rows:
     """Peak memory added by fitting and predicting, and pickled size"""
     yield ["Workload", "Peak, MB", "Share of scikit-learn's", "Pickle, MB", "Share"]
     # A new process for each, or the heap that earlier fits left would move the figures.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as afresh:
+    with new_processes() as afresh:
         for title, load in loads.items():
-            row = [title]
-            for ours, theirs in zip(
-                *afresh.map(megabytes, (OURS, REFERENCE), [load] * 2), strict=True
-            ):
+            row, both = [title], afresh.map(megabytes, (OURS, REFERENCE), (load, load))
+            for ours, theirs in zip(*both, strict=True):
                 row += [f"{ours:.1f}", f"{ours / theirs:.2f}"]
             yield row
 
@@ -59,6 +55,5 @@ def time_first_fit(cache: str) -> float:
 def first_fit(loads: Loads, rounds: int) -> Rows:
     """The first fit and prediction of a process, on the digits"""
     yield ["Compiling, s", "From the cache, s"]
-    afresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
-    with tempfile.TemporaryDirectory() as cache, afresh:
+    with tempfile.TemporaryDirectory() as cache, new_processes() as afresh:
         yield [f"{afresh.submit(time_first_fit, cache).result():.1f}" for _ in range(2)]

@@ -32,6 +32,11 @@ def best_of(rounds: int, actions: list[Any]) -> Any:
     return best
 
 
+def new_processes() -> ProcessPoolExecutor:
+    """Give an executor that runs one task at a time, each in a process of its own."""
+    return ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+
+
 def times(ratio: float | None) -> str:
     """Write a speed-up."""
     return "" if ratio is None else f"{ratio:.1f}×"
@@ -127,7 +132,7 @@ def threads(loads: Loads, rounds: int) -> Rows:
     """Fitting 100 trees on two threads against one, by the wall clock"""
     yield ["Workload", "One, ms", "Two, ms", "Speed-up"]
     # A new process for each fit, or else only the lone thread would reuse the last fit's memory.
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as afresh:
+    with new_processes() as afresh:
         for title in sorted(loads.keys() & {"two classes", "26 classes", "Friedman 1"}):
             fit = partial(wall_clock, loads[title]._replace(n_trees=100))
             seen = list(afresh.map(fit, [1, 2] * 2 * rounds))

@@ -1,8 +1,8 @@
 """Line a node's rows up by rank, in *bins*: those of a histogram, or one for each sorted row.
 
 Bin i has the rank ``bin_ranks[i]``, and its k-th sum is ``histogram[k * n_bins + i]``. A sorted
-row stores only its first two sums, and in ``bin_rows`` its place in ``stats``. The functions
-that fill the bins return how many there are.
+row stores only its first two sums, and in ``bin_rows`` its place in ``stats``. The sorts
+return how many bins they filled.
 """
 
 from numpy import float64, int32, int64

@@ -78,7 +78,7 @@ def search(
     by_pairs = work.criterion == GINI and node.n_sums > 3 and node.impurity > 1 / 16
     kind = bins.choose_bins(node, n_ranks, live, by_pairs)
     by_pairs, tie = by_pairs and kind != bins.HISTOGRAM, TOLERANCE * node.impurity * node.weight
-    n_bins, n_lanes = n_ranks, LANES if kind == bins.STRETCHES else live
+    n_bins, n_lanes = n_ranks, LANES if kind == bins.STRETCHES else live  # the rest may lack sums
     for only in range(0 if n_ranks == 1 else live if kind == bins.STRETCHES else 1):
         if kind == bins.HISTOGRAM:
             for i in range(n_bins):
@@ -91,9 +91,9 @@ def search(
         if by_pairs:
             bins.count_unlike_pairs(work, node, kind, n_bins, n_lanes)
         gains = scan_weighted(work, node, kind, n_bins, PAIRS if by_pairs else work.criterion)
-        gains = where(lane_numbers() < n_lanes, gains, -math.inf)  # the rest may have no sums
-        earlier, best = best, max(best, largest(gains))
-        if split.gain < best - tie <= largest(gains):  # the split so far no longer ties
+        earlier, most = best, largest(where(lane_numbers() < n_lanes, gains, -math.inf))
+        best = max(best, most)
+        if split.gain < best - tie <= most:  # the split so far no longer ties with the best
             doubt |= split.gain > -math.inf and earlier >= best - tie
             at = first_lane(gains >= best - tie)
             lane = only if kind == bins.STRETCHES else at
@@ -107,5 +107,5 @@ def search(
 def describe_cut(work: Workspace, drawn: Candidates, at: int, half: int, lane: int) -> Split:
     gain, rank = view(work.gains, float64)[at], view(work.bin_ranks, int32)[at]
     any_missing = as_bits((drawn.low < 0) | (drawn.high == drawn.top)) >> lane & 1 == 1
-    cut = in_lane(drawn.threshold, lane) if rank == BELOW else math.inf  # then only gaps go right
+    cut = in_lane(drawn.threshold, lane) if rank == BELOW else math.inf  # else only gaps go right
     return Split(gain, in_lane(drawn.numbers, lane), rank, half, lane, cut, any_missing)
