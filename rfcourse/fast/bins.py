@@ -94,7 +94,7 @@ def sort_one_lane(work: Workspace, n: int, drawn: Candidates, lane: int) -> int:
         keys[i] = (view(drawn.ranks, int32)[i * LANES + lane] - low) << 32 | 2 * i
     keys = radix_sort(keys, n, after(keys, n + LANES), bit_length(high - low), work.buckets)
     for i in range(LANES):  # a row of no weight fills the last stretch
-        keys[n + i], work.stats[2 * n], work.stats[2 * n + 1] = 2 * n, 0.0, 0.0
+        keys[n + i], work.class_of[n], work.stats[2 * n], work.stats[2 * n + 1] = 2 * n, 0, 0.0, 0.0
     for i in range(step + 1):
         key = lanes.gather(after(keys, i), lanes.lane_numbers() * step, LANES)
         work.bin_ranks[i], work.bin_rows[i] = astype(key >> 32, int32) + low, astype(key, int32)
@@ -117,8 +117,9 @@ def count_unlike_pairs(work: Workspace, node: Node, kind: int, n_bins: int, live
     """
     cells, rows = view(work.histogram, float64), view(work.bin_rows, int32)
     seen, size, before = view(work.sums, float64), n_bins * LANES, 0.0
-    work.class_of[node.n] = 0
     for lane in range(live):
+        if kind == SORTED and in_lane(work.bin_ranks[0] == work.bin_ranks[n_bins - 1], lane):
+            continue  # a constant feature has no cut
         if lane == 0 or kind == SORTED:
             before = 0.0
             for k in range(node.n_sums):

@@ -38,8 +38,7 @@ def node_stats(work: Workspace, key: int, rows: Any, start: int, n: int) -> Node
         for i in range(n):
             stats[2 * i], stats[2 * i + 1] = w, value = weights[rows[i]], y[rows[i]]
             total, moment = total + w, moment + w * value
-            least = value if value < least else least
-            greatest = value if value > greatest else greatest
+            least, greatest = min(least, value), max(greatest, value)
         mean, squares, excess = min(max(moment / total, least), greatest), 0.0, 0.0
         for i in range(n):
             residual = stats[2 * i + 1] - mean

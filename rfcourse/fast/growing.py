@@ -58,6 +58,8 @@ def grow_trees(data: Dataset, ranks: Ranks, params: Hyperparameters, bags: Itera
         )  # fmt: skip
         # The sparse search finds sums by subtraction, which would lose very light rows.
         sparse = ranks.nonzeros and weights.max() <= 2**10 * weights[weights > 0].min()
+        if sparse:
+            work.place[:] = 0  # the last tree's places would pass for this one's
         n_shares, n_nodes = divmod((_grow_sparse if sparse else _grow_dense)(work), 2**32)
         del weights, work.weights  # the tree's arrays and the next bag can have its memory
         nodes = work.nodes[: n_nodes * NODE.itemsize].copy().view(NODE)
@@ -135,8 +137,7 @@ def fill_leaf(work: Workspace, node: Node, at: int, n_shares: int) -> int:
     run = after(work.shares, n_shares)
     work.values[at], run[0] = -1 - n_shares, node.n_sums
     for k in range(node.n_sums):
-        run[2 * k + 1] = work.label[k]
-        run[2 * k + 2] = in_lane(work.totals[k], 0) / node.weight
+        run[2 * k + 1], run[2 * k + 2] = work.label[k], in_lane(work.totals[k], 0) / node.weight
     return n_shares + 2 * node.n_sums + 1
 
 

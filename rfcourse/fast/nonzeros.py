@@ -45,6 +45,8 @@ def list_nonzeros(X: Floats, n_levels: Ints) -> Nonzeros | None:
         return None
     rows, features = np.divmod(np.flatnonzero(X != 0), X.shape[1])
     values, lengths = X[rows, features], np.bincount(features, minlength=X.shape[1])
-    order, starts = np.lexsort((values, features)), np.append(0, np.cumsum(lengths))
+    order, starts = values.argsort(), np.append(0, np.cumsum(lengths))
+    # In 16 bits or fewer, NumPy's stable sort is a radix sort.
+    order = order[features.astype(np.min_scalar_type(X.shape[1]))[order].argsort(kind="stable")]
     lengths[features[~(values > 0)]] = lengths[n_levels > 0] = UNUSABLE
     return Nonzeros(starts, lengths, rows[order].astype(np.int32), values[order])

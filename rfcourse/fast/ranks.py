@@ -80,7 +80,9 @@ def rank_features(X: Floats, n_levels: Ints, has_missing: Bools, needed: bool) -
             table = _resize_rows(table, bits + (d - end) * likely, room)
         values, in_order = block.values[: (end - first) * n], block.in_order[: (end - first) * n]
         values.reshape(-1, n)[:] = X[:, first:end].T
-        in_order[:] = np.fmin(values, np.inf, out=values)  # which makes NaN the highest
+        if has_missing[first:end].any():
+            np.fmin(values, np.inf, out=values)  # which makes NaN the highest
+        in_order[:] = values
         in_order.reshape(-1, n).sort()
         block.set(first=first, end=end, table=table, row_bytes=table.shape[1])
         _rank(block)

@@ -15,17 +15,15 @@ def add_bin(work: Workspace, kind: int, n_bins: int, i: int, n_sums: int) -> tup
     """Add a bin to each class's running sum. Gives their total, and the weight of unlike pairs."""
     sums, unlike_pairs = work.sums, splat(0.0)
     sums[0] = weight = sums[0] + work.histogram[i]
-    if kind == HISTOGRAM:
-        for k in range(1, n_sums):
-            sums[k] = part = sums[k] + work.histogram[k * n_bins + i]
-            unlike_pairs, weight = unlike_pairs + part * weight, weight + part
-        return weight, unlike_pairs
     row, left_over = work.bin_rows[i] >> 1, work.histogram[n_bins + i]
-    for k in range(1, n_sums):  # the node's rows are in order of class
-        found = row < work.class_start[k + 1]
-        sums[k] = part = where(found, sums[k] + left_over, sums[k])
+    for k in range(1, n_sums):
+        if kind == HISTOGRAM:
+            sums[k] = part = sums[k] + work.histogram[k * n_bins + i]
+        else:
+            found = row < work.class_start[k + 1]  # the node's rows are in order of class
+            sums[k] = part = where(found, sums[k] + left_over, sums[k])
+            left_over = where(found, 0.0, left_over)
         unlike_pairs, weight = unlike_pairs + part * weight, weight + part
-        left_over = where(found, 0.0, left_over)
     return weight, unlike_pairs
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numpy import float64, int32
+from numpy import float64, int32, uint64
 
 from rfcourse.core.rng import CUT
 from rfcourse.fast.bins import fill_histogram
@@ -18,31 +18,34 @@ from rfcourse.fast.workspace import SQUARED_ERROR, Workspace
 @kernel
 def read_sparse(work: Workspace, node: Node, places: Any, live: int, ranks: Any) -> Candidates:
     """As `read_dense`, if that is not quicker. ``work.found`` lists the cells that are not 0."""
-    numbers, found, values = gather(work.candidates, places, live), work.found, work.nonzero_values
+    numbers, found, values = gather(work.candidates, places, live), work.found, work.found_values
     lengths, cost = gather(work.nonzero_lengths, numbers >> 1, live), 128
     for lane in range(live):
         cost += in_lane(lengths, lane)
-    if cost > node.n * (12 if work.at_random else 4):
+    if cost > 10 * node.n:
         return read_dense(work, node, places, live, ranks)
     u = uniform(node.key, CUT, gather(work.turn, places, live)) if work.at_random else splat(0.0)
+    origin = node.n << 32 | node.start  # nodes of one size never overlap, so no two share a place
+    if work.place[node.rows[0]] != origin:
+        for i in range(node.n):
+            work.place[node.rows[i]] = origin + i
     for i in range(node.n):
-        ranks[i], work.place[node.rows[i]] = splat(0), i
+        ranks[i] = splat(0)
     high, cuts, count = splat(0), splat(0.0), 0
     for lane in range(live):
-        first, start = count, work.nonzero_starts[in_lane(numbers, lane) >> 1]
+        n, start = 0, work.nonzero_starts[in_lane(numbers, lane) >> 1]
         for entry in range(start, start + in_lane(lengths, lane)):
-            found[count], row = entry, work.nonzero_rows[entry]
-            count += node.rows[min(work.place[row], node.n - 1)] == row  # or the place is stale
-        if count == first:
-            continue
-        rank, last = 0, values[found[first]] if count - first == node.n else 0.0
-        cut = random_cut(splat(last), splat(values[found[count - 1]]), u)
-        for j in range(first, count):
-            x, cell = values[found[j]], work.place[work.nonzero_rows[found[j]]] * LANES + lane
+            i = work.place[work.nonzero_rows[entry]] - origin
+            found[count + n], values[n] = i * LANES + lane, work.nonzero_values[entry]
+            n += uint64(i) < uint64(node.n)  # or the row is another node's, and is overwritten
+        rank, last = 0, values[0] if n == node.n else 0.0
+        cut = random_cut(splat(last), splat(values[max(n - 1, 0)]), u) if work.at_random else u
+        for j in range(n):
+            x = values[j]
             rank, last = int(x > in_lane(cut, lane)) if work.at_random else rank + (x > last), x
-            view(ranks, int32)[cell], found[j] = rank, cell
+            view(ranks, int32)[found[count + j]] = rank
         here = lane_numbers() == lane
-        high, cuts = where(here, rank, high), where(here, cut, cuts)
+        high, cuts, count = where(here, rank, high), where(here, cut, cuts), count + n
     return Candidates(numbers, live, ranks, splat(0), high, splat(node.n), cuts, count)
 
 

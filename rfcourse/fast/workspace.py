@@ -82,8 +82,9 @@ class Workspace(Struct):
     # Searching, with a candidate in each lane. The ranks of the best so far are kept.
     ranks: IntLanes
     drawn_from: RealLanes
-    place: Int32s  # of each row of X in the last node that held it
-    found: Int32s
+    place: Int64s  # of each row of X: the last node that held it, and where in that node
+    found: Int32s  # the cells of the ranks whose values are not zero
+    found_values: Reals  # those values, for one lane
     bin_ranks: IntLanes
     bin_rows: IntLanes
     histogram: RealLanes
@@ -111,7 +112,7 @@ def make_workspace(ranks: Ranks, n_classes: int, params: Hyperparameters, n: int
     )  # fmt: skip
     if ranks.nonzeros:
         work.set(**{f"nonzero_{name}": part for name, part in ranks.nonzeros._asdict().items()})
-        work.reserve(place=len(X), found=LANES * n + 1)
+        work.reserve(place=len(X), found=LANES * n + 1, found_values=n + 1)
     bins = max(HISTOGRAM_CELLS // 2, FEW, n // LANES) + LANES
     work.reserve(
         label=k, class_start=k + 1, totals=k, sums=k, pool=d, swaps=d // LANES + 1,
