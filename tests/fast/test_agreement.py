@@ -88,11 +88,21 @@ def test_sparse_tables_give_the_same_trees(criterion, splitter, heaviest):
         assert fast[0].n_leaves > 20
 
 
+def test_a_sparse_search_forgets_the_last_tree():
+    rng = np.random.default_rng(0)
+    X = (rng.random((300, 20)) < 0.04) * rng.random((300, 20))
+    data = ENGINE.prepare(Dataset(X, X.sum(axis=1)))
+    assert data.ranks.nonzeros
+    sampler = Sampler(300, [0, 1, 2], bootstrap=False, size=200)  # roots of one size
+    grow_both(data, Hyperparameters("squared_error", max_depth=1), sampler)
+
+
 @pytest.mark.parametrize("heaviest", [1, 1e25])
-def test_many_classes_give_the_same_trees(heaviest):
+@pytest.mark.parametrize("floor", [0, 0.4])  # the second gives whole lanes of tied rows
+def test_many_classes_give_the_same_trees(heaviest, floor):
     (X, y), rng = datasets.make_friedman1(2500), np.random.default_rng(0)
     sampler = Sampler(2500, [0], bootstrap=False, weights=heaviest ** rng.random(2500))
-    data = Dataset(X, y.argsort().argsort() // 40, 63)
+    data = Dataset(np.maximum(X, floor), y.argsort().argsort() // 40, 63)
     grow_both(data, Hyperparameters(max_features=3, max_depth=7), sampler)
 
 
