@@ -37,7 +37,7 @@ def read_sparse(work: Workspace, node: Node, places: Any, live: int, ranks: Any)
         for entry in range(start, start + in_lane(lengths, lane)):
             i = work.place[work.nonzero_rows[entry]] - origin
             found[count + n], values[n] = i * LANES + lane, work.nonzero_values[entry]
-            n += uint64(i) < uint64(node.n)  # or the row is another node's, and is overwritten
+            n += int(uint64(i) < uint64(node.n))  # or the row is another node's, and is overwritten
         rank, last = 0, values[0] if n == node.n else 0.0
         cut = random_cut(splat(last), splat(values[max(n - 1, 0)]), u) if work.at_random else u
         for j in range(n):
