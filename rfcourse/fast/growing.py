@@ -23,6 +23,7 @@ from rfcourse.fast.memory import after, prefetch, view
 from rfcourse.fast.packing import NO_LEVELS, NODE, SUMMARY, PackedTree, node_at, summary_at
 from rfcourse.fast.ranks import Ranks
 from rfcourse.fast.rng import fold_in
+from rfcourse.fast.sorting import stable_argsort
 from rfcourse.fast.sparse import fill_sparse, read_sparse
 from rfcourse.fast.splitting import Split, choose_split
 from rfcourse.fast.workspace import AHEAD, SQUARED_ERROR, Workspace, make_workspace
@@ -35,7 +36,7 @@ _idle: WeakKeyDictionary[Ranks, dict[Any, Any]] = WeakKeyDictionary()
 def grow_trees(data: Dataset, ranks: Ranks, params: Hyperparameters, bags: Iterable[Any]) -> Any:
     """Yield a tree for each bag, which is the rows' weights and a seed, both checked."""
     y, k, idle = np.ascontiguousarray(data.y), data.n_classes, _idle.setdefault(ranks, {})
-    by_class = (y * (k > 0)).astype(np.min_scalar_type(k)).argsort(kind="stable").astype(np.int32)
+    by_class = stable_argsort(y * (k > 0), k).astype(np.int32)
     # A feature with no missing value has no use for its second candidate.
     useless = np.outer(~ranks.has_missing, [0, len(y)]).astype(np.int32).ravel()
     work = idle.pop((get_ident(), k, params), None)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rfcourse.core.data import Floats, Ints
+from rfcourse.fast.sorting import stable_argsort
 
 SPARSE = 0.07  # the greatest share of nonzero values at which listing them pays
 UNUSABLE = 2**40  # a length that no search will choose to read
@@ -46,7 +47,6 @@ def list_nonzeros(X: Floats, n_levels: Ints) -> Nonzeros | None:
     rows, features = np.divmod(np.flatnonzero(X != 0), X.shape[1])
     values, lengths = X[rows, features], np.bincount(features, minlength=X.shape[1])
     order, starts = values.argsort(), np.append(0, np.cumsum(lengths))
-    # In 16 bits or fewer, NumPy's stable sort is a radix sort.
-    order = order[features.astype(np.min_scalar_type(X.shape[1]))[order].argsort(kind="stable")]
+    order = order[stable_argsort(features[order], X.shape[1])]
     lengths[features[~(values > 0)]] = lengths[n_levels > 0] = UNUSABLE
     return Nonzeros(starts, lengths, rows[order].astype(np.int32), values[order])

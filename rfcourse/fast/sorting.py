@@ -18,6 +18,11 @@ FEW = 256 * BLOCK  # up to this many keys, a sorting network beats the radix sor
 DIGIT_BITS = 11  # the widest digit whose counts stay in the fastest cache
 
 
+def stable_argsort(keys: Ints, largest: int) -> Ints:
+    """Order whole numbers from 0 to ``largest``. In 16 bits or fewer, NumPy uses a radix sort."""
+    return keys.astype(np.min_scalar_type(largest)).argsort(kind="stable")
+
+
 def _merge_exchange(n: int) -> Ints:
     """List the pairs that Batcher's network compares, to sort ``n``, a power of two, or fewer."""
     i, halves, stages = np.arange(n), n >> np.arange(1, n.bit_length()), []
